@@ -194,9 +194,7 @@ def with_meta_features(
         regions = meta.predict(spots).reshape(CELLS, CELLS)
     order = wrong.argsort(kind="stable")  # the mistakes go on top, where no crowd hides them
     description = "The meta-learner's training points. Its regions are drawn with any other member at its mean."
-    picture = Thumbnail(
-        "the meta-learner's training data", description, None, regions, wrong=np.flatnonzero(wrong[order])
-    )
+    picture = Thumbnail("the meta-learner's data", description, None, regions, wrong=np.flatnonzero(wrong[order]))
     points = (Z[:, pair] + MARGIN) / (1 + 2 * MARGIN)
     across, up = (f"P({state.data.classes[1]}) by {state.names[each]}" for each in pair)
     result = Gallery("Result", (), labels=state.data.y[order], points=points[order], thumbnails=[picture])

@@ -125,7 +125,7 @@ def architecture(model: ImageClassifier, image: Array, truth: int | None = None)
         ImageLayer("convolution", count(len(filters), "filter"), filters, 0.85, size=0.65),
         ImageLayer("feature maps", "after ReLU", _stack(passed.maps, "Feature map"), 1.2),
         ImageLayer("max pooling", "2×2 blocks", _stack(passed.pooled, "Pooled map"), 1, size=0.65),
-        ImageLayer("hidden layer", f"dense, {count(len(passed.features), 'unit')}", [features], 0.9),
+        ImageLayer("dense", count(len(passed.features), "unit"), [features], 0.9),
     ]
     P = softmax(passed.outputs[:, 0].astype(float))
     return ImageLayers(MAIN_PICTURE, layers, P, model.classes, truth, alone=True)

@@ -97,7 +97,7 @@ class Comparison:
 
     def regions(self, after: Partition) -> Gallery:
         panels = [
-            Panel(f"{name} tree: {percent(self.error(tree))} test error", tree, "Tested on new noisy points.")
+            Panel(f"{name}: {percent(self.error(tree))} error", tree, "Tested on new noisy points.")
             for name, tree in (("original", self.before), ("augmented", after))
         ]
         return Gallery("Trees", panels, focus=1, labels=self.data.y, outlined=True)

@@ -73,7 +73,7 @@ def scores_chart(data: Data, sizes: Array, best: int) -> Bars:
     present = np.flatnonzero(sizes).tolist()
     names = ["accuracy", *(f"recall of {data.classes[each]}" for each in present)]
     scores = [round(100 * sizes[best] / sizes.sum(), 1), *(100 * (each == best) for each in present)]
-    return Bars("Recall", names, scores, f"% when always predicting {data.classes[best]}", groups=[-1, *present])
+    return Bars("Recall", names, scores, f"% if it always says {data.classes[best]}", groups=[-1, *present])
 
 
 def counts_table(data: Data, sizes: Array, focus: int) -> Table:

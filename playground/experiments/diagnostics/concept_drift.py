@@ -241,7 +241,8 @@ def learner_panel(now: Moment, learner: int, line: Line) -> Panel:
     xy, y = stream.Z[now.batch, :2][shown], stream.y[now.batch][shown]
     heading, wrong = LEARNERS[learner].capitalize(), None
     if line in (Line.TEST, Line.COMPARE):
-        heading += f": {percent(now.accuracies[-1, learner])} {'now' if line is Line.TEST else 'at the end'}"
+        accuracy = percent(now.accuracies[-1, learner])
+        heading += f": {accuracy} now" if line is Line.TEST else f": final {accuracy}"
         wrong = now.wrong[-1][learner][shown]
     far = 20 * reach
     layers = [

@@ -39,7 +39,7 @@ class Margins(pg.GraphicsWidget):
         self.setGeometry(0, 0, view.width, view.height)
         across, up = _names(frame, view)
         up_rect = QRectF(EDGE, 2, min(text_width(up) + 2, LONGEST_NAME, 0.4 * view.width), ROW)
-        across_rect = QRectF(0, 0, min(text_width(across) + 2, 0.6 * view.width), LINE)
+        across_rect = QRectF(0, 0, min(text_width(across) + 2, view.width - 2 * EDGE), LINE)
         self.legend = legend = Legend(
             [frame] if frame.own_legend else [],
             style.theme,

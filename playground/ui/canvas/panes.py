@@ -33,7 +33,9 @@ class PaneGrid(QWidget):
     def arrange(self) -> None:
         players, scale = self.comparison_panes.players, self.scale
         for player in self.canvases.keys() - set(players):
-            self.canvases.pop(player).deleteLater()
+            closed = self.canvases.pop(player)
+            closed.hide()
+            closed.deleteLater()
         self._body = QRectF(0, 0, self.width() / scale, self.height() / scale)
         self._titled = TitledPanes(self._body, [player.scene for player in players], button=PANE_TITLE)
         for player, rect in zip(players, self._titled.rects, strict=True):

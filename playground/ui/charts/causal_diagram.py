@@ -8,12 +8,13 @@ from PySide6.QtCore import QRectF
 from playground.core.charts.panels import Arrow, CausalDiagram
 from playground.textbook.arrays import Array
 from playground.ui.paint.arrows import paint_arrow
-from playground.ui.paint.brush import CENTRE, Brush, tag_rect, text_width
-from playground.ui.plotting.axis import Axis
+from playground.ui.paint.brush import CENTRE, Brush, tag_rect, text_width, wrapped_within
+from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
 
 NODE_HEIGHT, HEAD, CLEARANCE = 26, 11, 4
+WIDEST_NODE = 0.4  # of the width
 
 
 def show_causal_diagram(plot: Plot, diagram: CausalDiagram) -> None:
@@ -28,10 +29,13 @@ def _paint(plot: Plot, diagram: CausalDiagram, brush: Brush) -> None:
     top = (height - rise - NODE_HEIGHT) / 2
     nodes = []
     for name, across, down in zip(diagram.variables, (0, 1, 0.5), (rise, rise, 0), strict=False):
-        size = min(text_width(name, bold=True) + 16, 0.38 * width)
-        nodes.append(QRectF(2 + across * (width - size - 4), top + down, size, NODE_HEIGHT))
+        lines = wrapped_within(name, WIDEST_NODE * width - 16, 2, bold=True) or [""]
+        size = min(max(text_width(line, bold=True) for line in lines) + 16, WIDEST_NODE * width)
+        extra = LINE * (len(lines) - 1)
+        nodes.append(QRectF(2 + across * (width - size - 4), top + down - extra / 2, size, NODE_HEIGHT + extra))
         brush.box(nodes[-1], brush.theme.window, brush.theme.ink, radius=NODE_HEIGHT / 2, width=1.3)
-        brush.text(nodes[-1].adjusted(5, 0, -5, 0), name, bold=True, align=CENTRE)
+        for row, line in enumerate(lines):
+            brush.text(nodes[-1].adjusted(5, row * LINE, -5, row * LINE - extra), line, bold=True, align=CENTRE)
     for arrow in diagram.arrows:
         _paint_arrow(brush, arrow, nodes[arrow.cause], nodes[arrow.effect])
 

@@ -12,7 +12,7 @@ from playground.ui.charts.gallery import GAP, MOST_ZOOM, paint_thumbnail, show_p
 from playground.ui.charts.lanes import jitter
 from playground.ui.charts.points import paint_class_points
 from playground.ui.paint.arrows import paint_arrow
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, tag_rect, text_width, wrapped
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, tag_rect, text_width, wrapped_within
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import num
@@ -20,6 +20,7 @@ from playground.wording import num
 LINE, COMBINER, OUTLET = 15, 28, 26  # heights in pixels
 SHORTEST_ARROWS, LONGEST_ARROWS = 56, 84
 LEAST_RESULT = 70
+WIDEST_NOTE = 190  # narrower members get two lines for theirs
 THICKEST = 5
 CROSSES = "× misclassified"
 STRIP, LEAST_FOR_STRIPS = 84, 300
@@ -42,7 +43,7 @@ def show_combination(plot: Plot, chart: Combination) -> None:
     room = plot.width() * (1 - RESULT_SHARE) - OUTLET if wide else plot.width()
     pitch = min(room / members.places, 300)
     names = [*(each.label for each in members.thumbnails), *members.awaited[len(members.thumbnails) :]]
-    headings = [wrapped(name, pitch - 2)[:2] for name in names]
+    headings = [wrapped_within(name, pitch - 2, 2) for name in names]
     places = _lay_out(plot, chart, room, pitch, LINE * max(map(len, headings)) + 3)
     if chart.result_axes:
         places = places._replace(results=[each.adjusted(AXIS, 0, 0, LINE - AXIS) for each in places.results])
@@ -60,7 +61,7 @@ def _lay_out(plot: Plot, chart: Combination, room: float, pitch: float, top: flo
     """The members and the combiner get the left `room`."""
     n, aspect, beside = chart.members.places, chart.members.aspect, room < plot.width()
     strips = chart.input_label and chart.members.labels is not None and plot.height() >= LEAST_FOR_STRIPS
-    under = LINE + 3 + (STRIP if strips else 0)
+    under = LINE * _note_lines(pitch) + 3 + (STRIP if strips else 0)
     spare = plot.height() - top - under - COMBINER - 2
     height = max(min((pitch - GAP) / (0.85 if beside else min(aspect, 1.25)), spare - SHORTEST_ARROWS), 8)
     width = min(pitch - 2 * GAP, 1.35 * max(aspect, 1) * height)
@@ -80,6 +81,10 @@ def _lay_out(plot: Plot, chart: Combination, room: float, pitch: float, top: flo
     return Places(frames, under, combiner, [result] if tall >= LEAST_RESULT else [])
 
 
+def _note_lines(pitch: float) -> int:
+    return 1 if pitch >= WIDEST_NOTE else 2
+
+
 def _paint_members(
     plot: Plot, chart: Combination, places: Places, headings: list[list[str]], pitch: float, brush: Brush
 ) -> list[Zone]:
@@ -92,14 +97,19 @@ def _paint_members(
             place = QRectF(frame.center().x() - pitch / 2, frame.top() - 3 + row * LINE, pitch, LINE)
             brush.text(place, line, ink, align=CENTRE)
         if index < len(chart.members.thumbnails):
-            _paint_note(brush, frame, chart.members.thumbnails[index].note)
+            _paint_note(brush, frame, chart.members.thumbnails[index].note, pitch - GAP, _note_lines(pitch))
         if places.under > STRIP:
-            _paint_strip(brush, chart, index, QRectF(frame.left(), frame.bottom() + LINE + 8, frame.width(), STRIP - 6))
+            top = frame.bottom() + places.under - STRIP + 5
+            _paint_strip(brush, chart, index, QRectF(frame.left(), top, frame.width(), STRIP - 6))
     return zones
 
 
-def _paint_note(brush: Brush, frame: QRectF, note: str) -> None:
-    brush.text(QRectF(frame.left(), frame.bottom() + 3, frame.width(), LINE), note, bold=True, align=CENTRE)
+def _paint_note(brush: Brush, frame: QRectF, note: str, width: float, most_lines: int = 1) -> None:
+    clauses = note.replace(", ", ",\n").splitlines()  # a break there keeps a number with its noun
+    lines = clauses if 1 < len(clauses) <= most_lines else wrapped_within(note, width, most_lines, bold=True)
+    for row, line in enumerate(lines):
+        place = QRectF(frame.center().x() - width / 2, frame.bottom() + 3 + row * LINE, width, LINE)
+        brush.text(place, line, bold=True, align=CENTRE)
 
 
 def _paint_strip(brush: Brush, chart: Combination, index: int, rect: QRectF) -> None:
@@ -151,7 +161,7 @@ def _paint_combiner(plot: Plot, chart: Combination, places: Places, brush: Brush
     elif combined:  # until then the picture is of what goes in
         paint_arrow(brush, start, end, theme.accent, 3, 11.5)
     for thumbnail in chart.result.thumbnails:
-        _paint_note(brush, result, thumbnail.note)
+        _paint_note(brush, result, thumbnail.note, result.width())
         if beside:
             above = QRectF(result.left(), result.top() - LINE - 3, result.width(), LINE)
             brush.text(above, thumbnail.label, align=CENTRE)

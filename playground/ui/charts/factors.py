@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from playground.core.charts.factors import Factors
 from playground.ui.charts.lanes import read_lanes
-from playground.ui.paint.brush import Brush
+from playground.ui.paint.brush import Brush, text_width
 from playground.ui.plotting.axes import NO_AXIS
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
@@ -14,7 +14,8 @@ from playground.ui.plotting.zones import Zone
 from playground.wording import listing
 
 THINNEST_BAR, TALLEST_BAR = 16, 24  # pixels; with thinner ones, a row's name goes beside its bars
-LEFT_END, NAMES_END, RIGHT_END = -0.03, -1.3, 1.45  # beyond 1 is room for the figures
+LEFT_END, RIGHT_END = -0.03, 1.45  # beyond 1 is room for the figures
+MOST_FOR_NAMES = 0.62  # of the width
 GAP = 0.4  # between rows, in bars
 
 
@@ -25,7 +26,7 @@ def show_factors(plot: Plot, chart: Factors) -> None:
     headed = plot.room_under(keys, NO_AXIS) >= THINNEST_BAR * (len(inks) + 1 + GAP) * len(rows)
     slots = len(inks) + headed + GAP
     places = (np.arange(len(inks) + headed) + 0.5 + GAP / 2) / slots - 0.5  # in a row: its heading, then its bars
-    left, right = (LEFT_END, RIGHT_END) if headed else (NAMES_END, RIGHT_END + 0.2)
+    left, right = (LEFT_END, RIGHT_END) if headed else _ends_with_names(plot, chart)
     up = Axis(-0.5, len(rows) - 0.5, ticks=False, fixed=True, downwards=True, longest=TALLEST_BAR * slots * len(rows))
     plot.axes(Axis(left, right, ticks=False, fixed=True), up, keys)
     if chart.focus is not None:
@@ -57,3 +58,10 @@ def show_factors(plot: Plot, chart: Factors) -> None:
 
     read_lanes(plot, len(rows), row_zone)
     plot.rows = lambda: [("", *chart.classes), *((row.label, *row.texts) for row in rows)]
+
+
+def _ends_with_names(plot: Plot, chart: Factors) -> tuple[float, float]:
+    """The axis's ends, with room left of 0 for the rows' names."""
+    widest = max((text_width(row.label) for row in chart.rows), default=0)
+    share, right = min((widest + 16) / max(plot.width(), 1), MOST_FOR_NAMES), RIGHT_END + 0.25
+    return -right * share / (1 - share), right

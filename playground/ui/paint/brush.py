@@ -58,16 +58,22 @@ def elided(text: str, width: float, size: int = SMALL, bold: bool = False, middl
     return _metrics(size, bold).elidedText(text.replace("\n", " "), where, width + 1)
 
 
-def wrapped(text: str, width: float, size: int = SMALL) -> list[str]:
+def wrapped(text: str, width: float, size: int = SMALL, bold: bool = False) -> list[str]:
     words, lines = text.split(), list[str]()
-    if words and text_width(whole := " ".join(words), size) <= width:  # spares measuring word by word
+    if words and text_width(whole := " ".join(words), size, bold) <= width:  # spares measuring word by word
         return [whole]
     for word in words:
-        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
     return lines
+
+
+def wrapped_within(text: str, width: float, most_lines: int, bold: bool = False) -> list[str]:
+    """The last line takes whatever is left over, and so may need an ellipsis."""
+    lines = wrapped(text, width, bold=bold)
+    return [*lines[: most_lines - 1], " ".join(lines[most_lines - 1 :])] if len(lines) > most_lines else lines
 
 
 def colour(name: str, opacity: float = 1) -> QColor:

@@ -141,7 +141,8 @@ class CellsControl(Rebuilt):
             if ending := self.ending(row):
                 grid.addWidget(ending, line, 1, Qt.AlignmentFlag.AlignRight)
             for cell, heading in enumerate(headings):
-                grid.addWidget(_heading(heading, WIDTH / 2), line + 1 + cell, 0)
+                room = WIDTH / 2 if self.categories(cell) else WIDTH - 1.5 * LEAST_CELL
+                grid.addWidget(_heading(heading, room), line + 1 + cell, 0)
                 grid.addWidget(self._field((row, cell)), line + 1 + cell, 1)
 
     def _field(self, place: Place) -> Field:

@@ -13,7 +13,7 @@ from playground.data.column import MAX_CLASSES
 from playground.data.dataset import UNLABELLED
 from playground.data.edits import class_names
 from playground.ui.canvas.tools import TOOLS
-from playground.ui.paint.brush import Brush, elided
+from playground.ui.paint.brush import Brush, elided, text_width
 from playground.ui.paint.points import Glyph, paint_glyph
 from playground.ui.panels.form import Form
 from playground.ui.state.workspace import Workspace
@@ -158,8 +158,9 @@ class Toolbar(QFrame):
             self._fitted_for = needs
             self._share_width()
         data, room = self.workspace.document.data, self.dataset.width() - 28
-        size = f" · {len(data):,} pts" if self.dataset.width() == DATASET_WIDTH else ""
-        self.dataset.setText(literal(elided(data.name, room - 7.5 * len(size), TEXT) + size))
+        with_size = f"{data.name} · {len(data):,} pts"
+        fits = self.dataset.width() == DATASET_WIDTH and text_width(with_size, TEXT) <= room
+        self.dataset.setText(literal(with_size if fits else elided(data.name, room, TEXT)))
 
     def _share_width(self) -> None:
         """Until all fits: the buttons on the right give up their words, the dataset narrows, and buttons go."""

@@ -122,7 +122,7 @@ def axis_names(view: View) -> tuple[str, str]:
     if view.intervened:
         return f"{x}, set by intervention", f"{y}, simulated"
     if view.moved:
-        return f"{x}, with each {z} group shifted towards the common mean", f"{y}, shifted"
+        return f"{x}, each {z} group shifted towards the mean", f"{y}, shifted"
     return x, y
 
 

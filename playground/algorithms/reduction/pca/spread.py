@@ -137,7 +137,7 @@ def arrows(spread: Spread, V: Array) -> list[Mark]:
 def weights(spread: Spread, v: Array) -> Bars:
     """The features that count most come first."""
     names, order = column_names(spread.data), np.argsort(-np.abs(v), kind="stable")
-    return Bars("Weights", [names[index] for index in order], v[order].round(3), "loading: weight in v")
+    return Bars("Weights", [names[index] for index in order], v[order].round(3), "loading in v")
 
 
 def variances(spread: Spread) -> Bars:
