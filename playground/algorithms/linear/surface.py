@@ -67,7 +67,7 @@ def terrain(objective: Objective, pair: list[int], doublings: int) -> Terrain:
     losses = losses_over(objective, pair, xs, ys)
     basins = basins_of(xs, ys, losses)
     across, up = map(objective.basis.symbol, pair)
-    across += ", after scaling" * objective.data.rescaled
+    across += ", scaled" * objective.data.rescaled
     goal = None if objective.is_bottomless() else lowest
     return objective.terrains.setdefault(doublings, Terrain(centre, radii, xs, ys, losses, basins, goal, (across, up)))
 
