@@ -1,6 +1,8 @@
 """What other systems do differently to the window, simulated."""
 
+import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -9,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from playground.algorithms import find
 from playground.engine.scene import example_scene
+from playground.scenes.bookmarks import Bookmark
 from playground.ui.actions import file_actions
 from playground.ui.files.import_dialog import ImportDialog
 from playground.ui.widgets import commands, icons
@@ -33,7 +36,7 @@ def test_an_icon_has_its_ink_and_its_disabled_colour(qapp):
 
 
 def test_buttons_show_their_words_where_a_policy_blocks_fonts(blocked_fonts, launch):
-    app = launch(example_scene("kmeans", find("kmeans").works))
+    app = launch(Bookmark(example_scene("kmeans", find("kmeans").works)))
     forward = app.window.transport.buttons["forward"]
     for button in (forward, *app.window.toolbar.tools.values()):
         assert button.icon().isNull() and button.width() > button.fontMetrics().horizontalAdvance(button.text()) > 0
@@ -41,6 +44,27 @@ def test_buttons_show_their_words_where_a_policy_blocks_fonts(blocked_fonts, lau
     QTest.mouseClick(forward, Qt.MouseButton.LeftButton)
     app.settle()
     assert app.player.frame.index == 1
+
+
+AFTER_PYQT = """
+import os, sys, types
+sys.modules["PyQt5"] = types.ModuleType("PyQt5")
+os.environ["QT_API"] = "pyqt5"
+from playground.ui.app import application
+from playground.ui.widgets.icons import icon
+app = application()
+print(icon("circle", "black", "grey").isNull(), os.environ["QT_API"], "FORCE_QT_API" in os.environ)
+"""
+
+
+def test_icons_are_drawn_for_a_caller_that_uses_pyqt_and_its_choice_is_kept():
+    done = subprocess.run([sys.executable, "-c", AFTER_PYQT], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["False", "pyqt5", "False"] and "binding" not in done.stderr
+
+
+def test_there_is_no_font_if_qtpy_has_taken_pyqt_already(qapp, monkeypatch):
+    monkeypatch.setitem(sys.modules, "qtpy", SimpleNamespace(PYSIDE6=False))
+    assert icons._font.__wrapped__() is None
 
 
 def test_a_mac_keeps_its_own_key_and_moves_only_quit(launch, monkeypatch):
