@@ -107,7 +107,7 @@ class Viewport:
         # The margins hold the ticks left and below, the notes below them, and the legend above.
         size, upright = np.array([self.width, self.height]), data.column(data.axes[1])
         ticks = min(LETTER * _tick_letters(upright, max(-low[1], high[1]), span[1]), WIDEST_TICK)
-        before, after = np.minimum([ticks + 36, 86], [0.4, 0.24] * size), np.minimum([30, 74], [0.06, 0.18] * size)
+        before, after = np.minimum([ticks + 36, 86], [0.4, 0.26] * size), np.minimum([30, 74], [0.06, 0.23] * size)
         pixel = span / np.maximum(size - before - after, 20)
         if true_scale(scene) and (span / unit).max() <= SAME_SCALE_UP_TO * (span / unit).min():
             pixel = unit * (pixel / unit).max()

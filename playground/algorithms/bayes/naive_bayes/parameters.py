@@ -75,7 +75,7 @@ class Parameters:
     )
     ddof: int = integer(
         0,
-        "Variance: divide by n −",
+        "Variance divisor: n −",
         0,
         1,
         slider=False,

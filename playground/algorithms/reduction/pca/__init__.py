@@ -48,7 +48,7 @@ class Parameters:
     )
     ddof: int = integer(
         1,
-        "Covariance: divide by n −",
+        "Covariance divisor: n −",
         0,
         1,
         help="1 gives the sample covariance, and 0 gives the population covariance.",

@@ -1,13 +1,14 @@
-"""On a projector's 1280×720, the examples' own labels need no ellipsis."""
+"""On a projector's 1280×720, nothing of the examples is cut off: no label, control or point."""
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QScrollArea
 
 from playground.algorithms import find
 from playground.engine.scene import example_scene
 from playground.scenes import library
 from playground.scenes.bookmarks import Bookmark
 from playground.ui.paint.brush import Brush, elided
+from playground.ui.paint.pointers import off_view
 
 
 @pytest.fixture
@@ -53,3 +54,22 @@ def test_an_example_is_labelled_in_full(launch, cut_short, name, case):
 def test_a_lessons_scene_is_labelled_in_full(app, cut_short, lesson, slide):
     app.workspace.open("Open", library.lesson(lesson).slides[slide].bookmark)
     assert not cut_short(app)
+
+
+@pytest.mark.parametrize(("name", "case"), [("pca", "fails"), ("cross-validation", "works")])
+def test_the_parameters_are_no_wider_than_their_panel(launch, name, case):
+    app = launch(Bookmark(example_scene(name, getattr(find(name), case))))
+    app.window.resize(1280, 650)
+    app.settle()
+    areas = [each for each in app.window.algorithms.findChildren(QScrollArea) if each.isVisible()]
+    assert areas and all(each.widget().width() <= each.viewport().width() for each in areas)
+
+
+@pytest.mark.parametrize("lesson", ["thresholds", "many-opinions", "failed-group"])
+def test_a_legend_of_two_rows_hides_no_point_of_a_small_canvas(app, lesson):
+    app.window.resize(1280, 650)
+    app.workspace.open("Open", library.lesson(lesson).slides[0].bookmark)
+    app.settle()
+    app.press("End")
+    assert app.canvas.height() < 250
+    assert not off_view(app.frame.points.xy, app.canvas.plot.inside)
