@@ -115,6 +115,12 @@ def test_ambiguity_is_never_guessed_silently(read):
         assert day.text(day.values[0]) == "2024-02-01"
 
 
+def test_a_label_with_a_full_stop_is_pointed_out_but_a_grade_with_a_sign_is_not(read):
+    imported = read("x,y,class\n1,2,apple.\n2,1,apple\n3,5,A+\n4,4,A\n")
+    (note,) = (note for note in imported.notes if "count apart" in note)
+    assert note.endswith("'apple' and 'apple.'.") and "A+" not in note
+
+
 def test_a_stray_word_and_look_alike_labels_are_pointed_out(read):
     imported = read("x,kind\n1,Red\nten,red\n3,dark red\n4,darkred\n")
     assert imported.data.column("x").kind == "numeric" and "'ten' in row 2 (line 3)" in imported.notes[0]

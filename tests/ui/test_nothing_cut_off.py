@@ -73,3 +73,10 @@ def test_a_legend_of_two_rows_hides_no_point_of_a_small_canvas(app, lesson):
     app.press("End")
     assert app.canvas.height() < 250
     assert not off_view(app.frame.points.xy, app.canvas.plot.inside)
+
+
+def test_a_small_canvas_drops_a_notes_explanation_instead_of_cutting_it(app, written):
+    app.window.resize(1280, 650)
+    app.workspace.open("Open", library.lesson("thresholds").slides[0].bookmark)
+    app.settle()
+    assert {"Scaling is on.", "Positive: B."} <= set(written(app.canvas))

@@ -160,8 +160,8 @@ def _strays(name: str, cells: Sequence[str], values: Array, noun: str, table: Ta
 def _look_alikes(column: Column) -> list[str]:
     spellings = defaultdict(list)
     for level in column.levels if column.kind != "text" else ():
-        spellings["".join(unicodedata.normalize("NFKC", level).casefold().split())].append(repr(level))
+        letters = "".join(unicodedata.normalize("NFKC", level).casefold().split())
+        spellings[letters.removesuffix(".")].append(repr(level))
     alike = [" and ".join(group) for group in spellings.values() if len(group) > 1]
-    return (
-        [f"In {column.name!r} these differ only by case or spaces, and count apart: {listing(alike)}."] if alike else []
-    )
+    note = f"In {column.name!r} these differ only by case, spaces or a full stop, and count apart: {listing(alike)}."
+    return [note] if alike else []
