@@ -16,9 +16,9 @@ from playground.scenes.bookmarks import Bookmark, Slide
 from playground.scenes.markdown import parse
 from playground.scenes.sliders import chosen_sliders
 from playground.ui.canvas.picture import paint_plot
-from playground.ui.canvas.titles import TitledPanes, at_most
+from playground.ui.canvas.titles import TitledPanes
 from playground.ui.charts.board import paint_charts
-from playground.ui.paint.brush import RIGHT, Brush, paragraph_height, text_width, wrapped
+from playground.ui.paint.brush import RIGHT, Brush, at_most, paragraph_height, text_width, wrapped
 from playground.ui.paint.code import paint_code
 from playground.ui.paint.panes import paint_shared_legend
 from playground.ui.paint.rich_text import Maths, RichText, fitted, no_maths

@@ -6,13 +6,12 @@ from PySide6.QtCore import QRectF
 
 from playground.engine.frames.comparing import pane_titles
 from playground.engine.scene import Scene
-from playground.ui.paint.brush import Brush, text_width, wrapped
+from playground.ui.paint.brush import Brush, at_most, text_width, wrapped
 from playground.ui.paint.panes import PANE_TITLE, paint_pane_titles, pane_rects
 from playground.ui.theme import TEXT
 
 LINE = 16
 MOST_SHARE = 0.3  # of a pane's height, for its title's further lines
-AS_WIDE_AS_BOLD = TEXT + 2  # a size of plain text
 
 
 class TitledPanes:
@@ -49,10 +48,5 @@ def _lines(title: str, width: float, most: int) -> list[str]:
         elif text_width(part, TEXT, bold=True) <= width:
             lines.append(part)
         else:
-            lines += wrapped(part, width, AS_WIDE_AS_BOLD)
+            lines += wrapped(part, width, TEXT, bold=True)
     return at_most(lines, most)
-
-
-def at_most(lines: list[str], most: int) -> list[str]:
-    """The last takes in all the rest, and is then painted with an ellipsis."""
-    return lines if len(lines) <= most else [*lines[: most - 1], " ".join(lines[most - 1 :])]

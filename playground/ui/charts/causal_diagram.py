@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from playground.core.charts.panels import Arrow, CausalDiagram
 from playground.textbook.arrays import Array
 from playground.ui.paint.arrows import paint_arrow
-from playground.ui.paint.brush import CENTRE, Brush, tag_rect, text_width, wrapped_within
+from playground.ui.paint.brush import CENTRE, Brush, at_most, centred_lines, tag_rect, text_width, wrapped
 from playground.ui.plotting.axis import LINE, Axis
 from playground.ui.plotting.header import Key
 from playground.ui.plotting.plot import Plot
@@ -29,13 +29,13 @@ def _paint(plot: Plot, diagram: CausalDiagram, brush: Brush) -> None:
     top = (height - rise - NODE_HEIGHT) / 2
     nodes = []
     for name, across, down in zip(diagram.variables, (0, 1, 0.5), (rise, rise, 0), strict=False):
-        lines = wrapped_within(name, WIDEST_NODE * width - 16, 2, bold=True) or [""]
+        lines = at_most(wrapped(name, WIDEST_NODE * width - 16, bold=True), 2) or [""]
         size = min(max(text_width(line, bold=True) for line in lines) + 16, WIDEST_NODE * width)
         extra = LINE * (len(lines) - 1)
         nodes.append(QRectF(2 + across * (width - size - 4), top + down - extra / 2, size, NODE_HEIGHT + extra))
         brush.box(nodes[-1], brush.theme.window, brush.theme.ink, radius=NODE_HEIGHT / 2, width=1.3)
-        for row, line in enumerate(lines):
-            brush.text(nodes[-1].adjusted(5, row * LINE, -5, row * LINE - extra), line, bold=True, align=CENTRE)
+        for place, line in centred_lines(nodes[-1].adjusted(5, 0, -5, 0), lines, LINE):
+            brush.text(place, line, bold=True, align=CENTRE)
     for arrow in diagram.arrows:
         _paint_arrow(brush, arrow, nodes[arrow.cause], nodes[arrow.effect])
 

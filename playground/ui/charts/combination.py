@@ -12,7 +12,7 @@ from playground.ui.charts.gallery import GAP, MOST_ZOOM, paint_thumbnail, show_p
 from playground.ui.charts.lanes import jitter
 from playground.ui.charts.points import paint_class_points
 from playground.ui.paint.arrows import paint_arrow
-from playground.ui.paint.brush import CENTRE, RIGHT, Brush, tag_rect, text_width, wrapped_within
+from playground.ui.paint.brush import CENTRE, RIGHT, Brush, at_most, tag_rect, text_width, wrapped
 from playground.ui.plotting.plot import Plot
 from playground.ui.plotting.zones import Zone
 from playground.wording import num
@@ -43,7 +43,7 @@ def show_combination(plot: Plot, chart: Combination) -> None:
     room = plot.width() * (1 - RESULT_SHARE) - OUTLET if wide else plot.width()
     pitch = min(room / members.places, 300)
     names = [*(each.label for each in members.thumbnails), *members.awaited[len(members.thumbnails) :]]
-    headings = [wrapped_within(name, pitch - 2, 2) for name in names]
+    headings = [at_most(wrapped(name, pitch - 2), 2) for name in names]
     places = _lay_out(plot, chart, room, pitch, LINE * max(map(len, headings)) + 3)
     if chart.result_axes:
         places = places._replace(results=[each.adjusted(AXIS, 0, 0, LINE - AXIS) for each in places.results])
@@ -106,7 +106,7 @@ def _paint_members(
 
 def _paint_note(brush: Brush, frame: QRectF, note: str, width: float, most_lines: int = 1) -> None:
     clauses = note.replace(", ", ",\n").splitlines()  # a break there keeps a number with its noun
-    lines = clauses if 1 < len(clauses) <= most_lines else wrapped_within(note, width, most_lines, bold=True)
+    lines = clauses if 1 < len(clauses) <= most_lines else at_most(wrapped(note, width, bold=True), most_lines)
     for row, line in enumerate(lines):
         place = QRectF(frame.center().x() - width / 2, frame.bottom() + 3 + row * LINE, width, LINE)
         brush.text(place, line, bold=True, align=CENTRE)

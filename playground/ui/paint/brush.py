@@ -70,10 +70,9 @@ def wrapped(text: str, width: float, size: int = SMALL, bold: bool = False) -> l
     return lines
 
 
-def wrapped_within(text: str, width: float, most_lines: int, bold: bool = False) -> list[str]:
-    """The last line takes whatever is left over, and so may need an ellipsis."""
-    lines = wrapped(text, width, bold=bold)
-    return [*lines[: most_lines - 1], " ".join(lines[most_lines - 1 :])] if len(lines) > most_lines else lines
+def at_most(lines: list[str], most: int) -> list[str]:
+    """The last takes in all the rest, and is then painted with an ellipsis."""
+    return lines if len(lines) <= most else [*lines[: most - 1], " ".join(lines[most - 1 :])]
 
 
 def colour(name: str, opacity: float = 1) -> QColor:
