@@ -33,6 +33,7 @@ class Note:
     offer: Offer | None = None
     invitation: bool = False
     alert: bool = False
+    brief: str = ""  # in place of a text that does not fit its one line
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,7 +208,8 @@ def _scaling_notes(scene: Scene, algorithm: Algorithm, data: Data, settings: pre
     if data.scaler and not data.rescaled:
         return []
     offer = Offer("Switch off", {"preparation": replace(settings, scaling="none")})
-    return [Note("Scaling is on: the model sees z-scores.", offer)] if scene.preparation.scaling == "auto" else []
+    note = Note("Scaling is on: the model sees z-scores.", offer, brief="Scaling is on.")
+    return [note] if scene.preparation.scaling == "auto" else []
 
 
 def _vocabulary_notes(whole: Dataset, fitted: Dataset, experiment: bool) -> list[Note]:

@@ -68,7 +68,7 @@ class Margins(pg.GraphicsWidget):
             if not fits and (left or (name and row == 0 and (not cramped or width - name - button < LEAST_NOTE))):
                 left, row = 0, row + 1
             room = width - left - button - name * (row == 0)
-            lines = [_in_one_line(note.text, room)] if cramped else wrapped(note.text, room)
+            lines = [_in_one_line(note, room)] if cramped else wrapped(note.text, room)
             for number, line in enumerate(lines):
                 row += number > 0
                 rect = QRectF(EDGE + left, row * LINE, text_width(line) + 2, LINE)
@@ -95,11 +95,8 @@ class Margins(pg.GraphicsWidget):
             brush.text(rect, offer.label, brush.theme.accent, bold=True, align=CENTRE)
 
 
-def _in_one_line(text: str, room: float) -> str:
-    """What follows a colon only explains, so that is the first to go."""
-    claim, colon, _ = text.partition(": ")
-    explained = colon and " " in claim  # after a single word comes a value
-    return elided(f"{claim}." if explained and text_width(text) > room else text, room)
+def _in_one_line(note: Note, room: float) -> str:
+    return elided(note.brief if note.brief and text_width(note.text) > room else note.text, room)
 
 
 def _names(frame: Frame, view: Viewport) -> tuple[str, str]:
