@@ -112,6 +112,15 @@ def test_an_undefined_rate_is_explained():
     assert any("No test row is in minority" in step.caption for step in audited(bias="evaluation", strength=1))
 
 
+def test_one_undefined_recall_does_not_hide_the_gap_between_the_others():
+    data = catalogue.load("penguins").with_roles(["bill_length_mm", "bill_depth_mm"], "sex")
+    gentoo = data.column("species").values == data.column("species").levels.index("Gentoo")
+    sex = data.column("sex")
+    data = data.with_columns(replace(sex, values=np.where(gentoo, 0, sex.values)))
+    run = audited(data, group="species")
+    assert rates(run)["Gentoo"][1] is None and "Recall runs from" in run[-1].caption
+
+
 def test_many_groups_are_folded():
     assert "others" in rates(run_on("titanic", "fairness", group="name"))
 

@@ -221,13 +221,13 @@ def comparison(audit: Audit) -> Telling:
     elif audit.earlier and (before := audit.earlier.gaps[ERROR]) is not None:
         was, now = round(100 * before), round(100 * (audit.gaps[ERROR] or 0))
         caption += f" The gap was {count(was, 'percentage point')} before the remedy, and is {now} now."
-    elif undefined := [name for group, name in enumerate(names) if group not in recalls]:
-        positive = study.data.classes[study.positive]
-        caption += f" Recall is undefined in {listing(undefined, 3)}, where no test row is “{positive}”."
     elif audit.gaps[RECALL]:
         low, high = min(recalls, key=recalls.__getitem__), max(recalls, key=recalls.__getitem__)
         least, most = percents_apart(recalls[low], recalls[high])
         caption += f" Recall runs from {least} in {names[low]} to {most} in {names[high]}."
+    elif undefined := [name for group, name in enumerate(names) if group not in recalls]:
+        positive = study.data.classes[study.positive]
+        caption += f" Recall is undefined in {listing(undefined, 3)}, where no test row is “{positive}”."
     yield caption
     formula = [
         rf"\text{{{RATES[measure]} gap}} = {arithmetic.difference(max(rates.values()), min(rates.values()), gap)}"
