@@ -118,5 +118,5 @@ def lay_out(table: Table, room: float, size: int) -> TableLayout:
         for row in (table.header, *table.rows)
     ]
     heights = [max(1, *map(len, row)) * line_height(size) + round(0.4 * size) for row in cells]
-    title = wrapped(table.title, room, size, bold=True)
+    title = wrapped(table.title, room - PADDING * size, size, bold=True)
     return TableLayout(table, size, title, widths, flush_left(table), cells, list(map(float, heights)))
